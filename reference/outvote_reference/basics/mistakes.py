@@ -106,7 +106,11 @@ def mean_along_rows(X: Table, y: Labels) -> Any:
     return [rows_of_class(X, y, k).mean(axis=1) for k in range(y.max() + 1)]
 
 
-@mistake("class_means", "You divide by the number of all examples. How many does the class have?")
+@mistake(
+    "class_means",
+    "You divide by the number of all examples. How many does the class have?",
+    credit="understanding",
+)
 def divides_by_all_rows(X: Table, y: Labels) -> Table:
     return np.array([rows_of_class(X, y, k).sum(axis=0) / len(X) for k in range(y.max() + 1)])
 

@@ -96,7 +96,11 @@ def logarithm_base_ten(error: float) -> float:
     return model_weight(error) / np.log(10)
 
 
-@mistake("model_weight", "You divide the logarithm by ε. Which brackets hold the whole ratio?")
+@mistake(
+    "model_weight",
+    "You divide the logarithm by ε. Which brackets hold the whole ratio?",
+    credit="understanding",
+)
 def divides_outside_the_logarithm(error: float) -> float:
     return np.log(1 - error) / error / 2
 
@@ -142,6 +146,7 @@ def changes_one_group(weights: Floats, y: Labels, predicted: Labels, alpha: floa
     "reweight",
     "You change only the weights of the mistakes, and the result does not sum to 1. What happens "
     "to the examples that are right?",
+    credit="understanding",
 )
 def only_mistakes_not_normalised(
     weights: Floats, y: Labels, predicted: Labels, alpha: float

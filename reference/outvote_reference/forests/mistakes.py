@@ -52,7 +52,11 @@ def misclassification_rate(labels: Classes) -> float:
     return float(1 - np.bincount(labels).max() / len(labels))
 
 
-@mistake("gini", "You square the counts of the classes. The formula needs their shares.")
+@mistake(
+    "gini",
+    "You square the counts of the classes. The formula needs their shares.",
+    credit="understanding",
+)
 def squares_counts(labels: Classes) -> float:
     return float(1 - np.sum(np.bincount(labels) ** 2))
 
@@ -85,7 +89,11 @@ def remaining_impurity(labels: Classes, goes_left: Flags) -> float:
     return gini(labels) - gini_decrease(labels, goes_left)
 
 
-@mistake("gini_decrease", "You subtract both impurities in full. What is each side's share?")
+@mistake(
+    "gini_decrease",
+    "You subtract both impurities in full. What is each side's share?",
+    credit="understanding",
+)
 def subtracts_both_sides(labels: Classes, goes_left: Flags) -> float:
     return gini(labels) - gini(labels[goes_left]) - gini(labels[~goes_left])
 

@@ -78,7 +78,11 @@ def one_added_last(A: Matrix, B: Matrix, degree: int) -> Matrix:
     return (A @ B.T) ** degree + 1
 
 
-@mistake("polynomial_kernel", "Your power applies to the 1 alone. Check the brackets.")
+@mistake(
+    "polynomial_kernel",
+    "Your power applies to the 1 alone. Check the brackets.",
+    credit="understanding",
+)
 def power_of_one(A: Matrix, B: Matrix, degree: int) -> Matrix:
     return A @ B.T + 1
 
@@ -235,6 +239,7 @@ def square_of_the_sum(A: Matrix, B: Matrix) -> Matrix:
     "squared_distances",
     "You add the squared lengths of A and of B along the same axis. Which set belongs to the rows "
     "of the result?",
+    credit="understanding",
 )
 def lengths_not_broadcast(A: Matrix, B: Matrix) -> Matrix:
     return np.sum(A**2, axis=1) + np.sum(B**2, axis=1) - 2 * A @ B.T

@@ -231,7 +231,11 @@ def thresholds_on_a_grid(truth: Labels, scores: Floats) -> Curve:
     return *rates_at(truth, scores, thresholds), thresholds
 
 
-@mistake("roc_curve", "You sort the scores, but leave the labels in the order given.")
+@mistake(
+    "roc_curve",
+    "You sort the scores, but leave the labels in the order given.",
+    credit="understanding",
+)
 def labels_not_sorted(truth: Labels, scores: Floats) -> Curve:
     return roc_curve(truth, np.sort(scores)[::-1])
 

@@ -736,7 +736,11 @@ def form_without_labels(gram: Matrix, y: Labels, C: float) -> Form:
     return gram, *standard_form(gram, y, C)[1:]
 
 
-@mistake("standard_form", "You put the ½ into P, but the solver's formula has it already.")
+@mistake(
+    "standard_form",
+    "You put the ½ into P, but the solver's formula has it already.",
+    credit="understanding",
+)
 def halves_twice(gram: Matrix, y: Labels, C: float) -> Form:
     return standard_form(gram / 2, y, C)
 

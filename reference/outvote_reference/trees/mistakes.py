@@ -113,7 +113,11 @@ def forgets_the_minus(labels: Labels) -> float:
     return -entropy(labels)
 
 
-@mistake("entropy", "You use the counts of the classes as p. What must the p add up to?")
+@mistake(
+    "entropy",
+    "You use the counts of the classes as p. What must the p add up to?",
+    credit="understanding",
+)
 def counts_for_shares(labels: Labels) -> float:
     counts = np.bincount(labels)
     return -float(counts @ np.log2(np.maximum(counts, 1)))
@@ -124,7 +128,11 @@ def unweighted_logarithms(labels: Labels) -> float:
     return -np.sum(np.log2(shares_of(labels)))
 
 
-@mistake("entropy", "You add a term for each example, so a class counts again and again.")
+@mistake(
+    "entropy",
+    "You add a term for each example, so a class counts again and again.",
+    credit="understanding",
+)
 def a_term_for_each_example(labels: Labels) -> float:
     p = np.bincount(labels)[labels] / len(labels)
     return -np.sum(p * np.log2(p))
@@ -251,7 +259,11 @@ def unsorted_midpoints(values: Floats, labels: Labels) -> float:
     return lowest(split_entropy, values, labels, midpoints(values))
 
 
-@mistake("best_threshold", "You sort the values, but their labels stay where they were.")
+@mistake(
+    "best_threshold",
+    "You sort the values, but their labels stay where they were.",
+    credit="understanding",
+)
 def labels_left_unsorted(values: Floats, labels: Labels) -> float:
     return best_threshold(np.sort(values), labels)
 
@@ -604,7 +616,11 @@ def never_backtracks(tree: Tree) -> list[Rule]:
     return walk(tree)
 
 
-@mistake("rules", "Your rules hold tests from other paths. Do several of them share one list?")
+@mistake(
+    "rules",
+    "Your rules hold tests from other paths. Do several of them share one list?",
+    credit="understanding",
+)
 def one_shared_list(tree: Tree) -> list[Rule]:
     everything = list(dict.fromkeys(test for conditions, _ in rules(tree) for test in conditions))
     return [(everything, answer) for _, answer in rules(tree)]
@@ -740,7 +756,11 @@ def absolute_error(values: Floats, targets: Floats) -> float:
     return lowest(summed(lambda y: np.abs(y - y.mean()).sum()), values, targets)
 
 
-@mistake("regression_threshold", "You sort the values, but their targets stay where they were.")
+@mistake(
+    "regression_threshold",
+    "You sort the values, but their targets stay where they were.",
+    credit="understanding",
+)
 def targets_left_unsorted(values: Floats, targets: Floats) -> float:
     return regression_threshold(np.sort(values), targets)
 

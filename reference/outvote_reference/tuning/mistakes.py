@@ -103,12 +103,20 @@ def pooled_statistics(X_train: Matrix, X: Matrix) -> Matrix:
     return standardise(np.vstack([X_train, X]), X)
 
 
-@mistake("standardise", "You use one mean and one deviation for the whole table. Check the axis.")
+@mistake(
+    "standardise",
+    "You use one mean and one deviation for the whole table. Check the axis.",
+    credit="understanding",
+)
 def one_scale_for_all(X_train: Matrix, X: Matrix) -> Matrix:
     return (X - X_train.mean()) / or_one(X_train.std())
 
 
-@mistake("standardise", "You divide by the variance. Which units does that leave?")
+@mistake(
+    "standardise",
+    "You divide by the variance. Which units does that leave?",
+    credit="understanding",
+)
 def divides_by_variance(X_train: Matrix, X: Matrix) -> Matrix:
     return (X - X_train.mean(axis=0)) / or_one(X_train.var(axis=0))
 
@@ -230,7 +238,9 @@ def mean_for_sum(X: Matrix, y: Vector, penalty: float) -> Pair:
 
 
 @mistake(
-    "fit_ridge", "You add the penalty to every entry of the matrix. Which entries does λI have?"
+    "fit_ridge",
+    "You add the penalty to every entry of the matrix. Which entries does λI have?",
+    credit="understanding",
 )
 def penalty_everywhere(X: Matrix, y: Vector, penalty: float) -> Pair:
     centred = X - X.mean(axis=0)
@@ -243,12 +253,20 @@ def other_class(X: Matrix, w: Vector, b: float) -> Vector:
     return positive_probability(X, -w, -b)
 
 
-@mistake("positive_probability", "The bias plays no part in your result. Where does b enter?")
+@mistake(
+    "positive_probability",
+    "The bias plays no part in your result. Where does b enter?",
+    credit="understanding",
+)
 def without_bias(X: Matrix, w: Vector, b: float) -> Vector:
     return positive_probability(X, w, 0)
 
 
-@mistake("positive_probability", "You negate w·x but not b. What does the minus sign apply to?")
+@mistake(
+    "positive_probability",
+    "You negate w·x but not b. What does the minus sign apply to?",
+    credit="understanding",
+)
 def bias_not_negated(X: Matrix, w: Vector, b: float) -> Vector:
     return positive_probability(X, w, -b)
 
@@ -263,7 +281,11 @@ def math_overflows(X: Matrix, w: Vector, b: float) -> list[float]:
     return [1 / (1 + math.exp(-score)) for score in X @ w + b]
 
 
-@mistake("log_loss", "You use a formula for labels 0 and 1. Which labels does `y` hold?")
+@mistake(
+    "log_loss",
+    "You use a formula for labels 0 and 1. Which labels does `y` hold?",
+    credit="understanding",
+)
 def zero_one_formula(y: Ints, p: Vector) -> float:
     return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
 
