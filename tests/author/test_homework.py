@@ -54,6 +54,7 @@ def test_joined_topics_keep_all_their_checks_and_mistakes(tmp_path):
     assert len(topic.variants("mistake")) == len(
         roc.variants("mistake") + voting.variants("mistake")
     )
+    assert len(full_suite(topic, 1).ideas) == len(roc.variants("idea")) > 0
     assert graded(topic.text("solution.py"), topic).passed
     assert len(kinds_of(topic)) == len(kinds_of(roc) + kinds_of(voting))
     role, mistake = topic.variants("mistake")[-1]

@@ -34,6 +34,10 @@ def outcome(slug, name, body, seed=1):
         ("return np.sum(truth == predicted) / (len(truth) + 1e-3)", (0.9, "near-miss")),
         (f"return 100 * {MEAN}", (0.8, "in-percent")),
         (f"return [{MEAN}]", (0.8, "extra-axis")),
+        (f"return format({MEAN}, '.3f')", (0.8, "text-for-value")),
+        ("return '0.5'", (0, "text-for-value")),
+        ("return np.sum(t == 1 for t in truth)", (0, "generator-for-array")),
+        ("return len(range(truth)) * 0", (0, "not-an-integer")),
         (f"return {MEAN} + 0.01", (0.3, "approximate")),
         (f"return {MEAN} + 0.1", (0, None)),
     ],
@@ -124,6 +128,7 @@ def test_the_audit_finds_credit_that_is_out_of_order(second, shares, complaint):
 FIT = "dw, db = logistic_gradient(X, y, w, b); w, b = w - step_size * dw, b - step_size * db"
 START = "w, b = {}, 0\n    for _ in range(n_steps): " + FIT + "\n    return w, b"
 MEANS = "return [X[y == k].mean(axis=0) for k in dict.fromkeys(y)]"
+TWO_BY_TWO = "return [[np.sum((truth == i) & (predicted == j)) for j in (0, 1)] for i in (0, 1)]"
 ONE_LESS = "return np.sum(truth == predicted) / max(len(truth) - 1, 1)"
 
 
@@ -139,6 +144,7 @@ ONE_LESS = "return np.sum(truth == predicted) / max(len(truth) - 1, 1)"
         ("metrics", "accuracy", ONE_LESS, (0.3, "n-or-one-less")),
         ("metrics", "accuracy", "return truth == predicted", (0.3, "not-combined")),
         ("metrics", "accuracy", "return truth != predicted", (0, "too-many-axes-returned")),
+        ("metrics", "confusion_matrix", TWO_BY_TWO, (0.3, "only-more-classes")),
         ("basics", "class_means", MEANS, (0.6, "wrong-order")),
         ("basics", "rows_of_class", "return X[y == label].ravel()", (0.8, "wrong-shape")),
         ("basics", "rows_of_class", "return X[y == label][:-1]", (0.8, "no-last-point")),
@@ -148,7 +154,7 @@ ONE_LESS = "return np.sum(truth == predicted) / max(len(truth) - 1, 1)"
             START.format("np.random.randn(len(X.T))"),
             (0.6, "random-start"),
         ),
-        ("linear", "fit_logistic", START.format("np.ones(len(X.T))"), (0, None)),
+        ("linear", "fit_logistic", START.format("np.ones(len(X.T))"), (0.3, "finds-the-direction")),
     ],
 )
 def test_a_general_slip_is_named_and_priced(slug, name, body, due):

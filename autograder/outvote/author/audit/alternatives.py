@@ -1,8 +1,10 @@
 """Checking that the reference and every alternative earn full marks, at every seed."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
+from typing import Any
 
 from outvote.author.audit.findings import Findings, Tally
 from outvote.author.topics.splice import spliced
@@ -11,6 +13,7 @@ from outvote.author.topics.topic import Topic
 from outvote.engine.grading import explain
 from outvote.engine.grading.cases import DEFAULT_SEED
 from outvote.engine.grading.grader import Options, grade_program
+from outvote.engine.grading.run_case import run_case
 from outvote.engine.grading.suite import Suite
 from outvote.engine.runner.remote import Remote
 from outvote.engine.submission.program import program_from_source
@@ -49,7 +52,23 @@ def audit_alternatives(topic: Topic, seeds: int) -> Findings:
     passed = Tally()
     for name, function in solutions:
         passed.add(not failures[function], f"{function.__name__} ({name}) {failures[function]}")
-    return {"correct solutions at full marks": passed, "requirements of form": form}
+    return {
+        "correct solutions at full marks": passed,
+        "correct solutions that show the idea": _showing_the_idea(topic, suite, solutions),
+        "requirements of form": form,
+    }
+
+
+def _showing_the_idea(
+    topic: Topic, suite: Suite, solutions: list[tuple[str, Callable[..., Any]]]
+) -> Tally:
+    tally = Tally()
+    for case in suite.ideas:
+        name = case.check.exercise
+        for function in (f for exercise, f in solutions if exercise == name):
+            result = run_case(case, with_variant(topic, name, function), suite.reference)
+            tally.add(result.passed, f"{function.__name__} fails {case.id}: {result.error!r}")
+    return tally
 
 
 def drawn_again(suite: Suite, exercises: set[str], seed: int) -> Suite:

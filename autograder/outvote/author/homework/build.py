@@ -104,6 +104,7 @@ def _files(homework: Homework) -> dict[str, str | bytes]:
         "hidden.py": KEEP_CHECKS
         + _imported(pieces, "hidden", f"\nkeep_checks(globals(), {exercises})"),
         "mistakes.py": _imported(pieces, "mistakes"),
+        "ideas.py": _imported(pieces, "ideas"),
         "alternatives.py": _imported(pieces, "alternatives"),
         **_recordings(homework.slug, pieces, names),
     }

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
+
 from outvote.author.topics.reference_first import reference_faults, with_faults
 from outvote.author.topics.topic import Topic
 from outvote.engine.grading.cases import DEFAULT_SEED, BrokenChecks, Case, collect
@@ -13,7 +15,8 @@ from outvote.engine.grading.grader import Options, grade, held
 from outvote.engine.grading.reference import Reference
 from outvote.engine.grading.suite import Suite
 from outvote.engine.model.assignment import Assignment, Signature
-from outvote.engine.model.checks import ORDINARY
+from outvote.engine.model.checks import ORDINARY, Check
+from outvote.engine.model.data_files import data_folder
 from outvote.engine.model.results import Result
 from outvote.engine.runner.local import Local
 from outvote.engine.submission.choose import Submission
@@ -44,8 +47,19 @@ def suite_of(topic: Topic, cases: list[Case], seed: int | None) -> Suite:
         ]
 
     solution = program_from_source(assignment, topic.text("solution.py"), "the reference")
-    suite = Suite(assignment, cases, signatures, seed, Reference(topic.functions), solution)
+    reference, ideas = Reference(topic.functions), _ideas(topic) if seed is not None else []
+    suite = Suite(assignment, cases, signatures, seed, reference, solution, ideas)
     return suite
+
+
+def _ideas(topic: Topic) -> list[Case]:
+    """Each gets the same generator in every course, so the seed does not decide the credit."""
+    cases, folder = [], data_folder(topic.folder)
+    for role, test in topic.variants("idea"):
+        check = Check(role.exercise, role.explanation, ORDINARY, None, None, (), None)
+        values = {"rng": np.random.default_rng(0)}
+        cases.append(Case(test.__name__, check, test, values, True, False, folder=folder))
+    return cases
 
 
 def with_variant(topic: Topic, exercise: str, function: Callable[..., Any]) -> Local:

@@ -157,7 +157,7 @@ class Topic:
         return {name: getattr(self.module("solution"), name) for name in self.outline.exercises}
 
     def variants(self, kind: str) -> list[tuple[Role, Callable[..., Any]]]:
-        """Return the topic's mistakes or its alternatives."""
+        """Return the topic's mistakes, ideas or alternatives."""
         if not (self.folder / f"{kind}s.py").exists():
             return []
         return with_role(self.module(f"{kind}s"), kind)

@@ -1,7 +1,8 @@
 """Partial credit for code that holds the right idea. See docs/scoring.md."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 from outvote.engine.grading.arguments import misreadings
@@ -11,7 +12,8 @@ from outvote.engine.grading.diagnosis import (
     matching,
     resembles_a_wrong_idea,
 )
-from outvote.engine.grading.floor import OFTEN_RIGHT, nearly_right, plain_class
+from outvote.engine.grading.floor import OFTEN_RIGHT, idea_shown, nearly_right, plain_class
+from outvote.engine.grading.mending import Search
 from outvote.engine.grading.patterns import partly_right
 from outvote.engine.grading.repairs import Repair, removed_name, worth_trying
 from outvote.engine.grading.run_case import Code
@@ -20,6 +22,7 @@ from outvote.engine.grading.suite import ChecksResult, Suite
 from outvote.engine.model.assignment import Exercise, Signature
 from outvote.engine.model.checks import CREDIT, ORDINARY
 from outvote.engine.runner.aids import OLD_NAMES
+from outvote.engine.runner.runner import Runner
 
 TRIAL_SHARE = 0.2
 
@@ -33,7 +36,9 @@ class Assessment:
     condition: Diagnosis | None = None
     """What the failing inputs share, if the floor has shown that."""
     nearly: Diagnosis | None = None
-    """How near it comes, if it is nearly right on most inputs."""
+    """How near it comes, if it is nearly right on most inputs or right on easy ones."""
+    mended: str = ""
+    """What to tell the student, if the credit is for code that a small edit mends."""
 
 
 def _unlimited(share: float = 1) -> None:
@@ -47,7 +52,34 @@ def assess(
 
     `begin` renews the code's time limits, or gives it a share of them.
     """
-    return credited(suite, exercise, code, suite.judge(exercise, code), begin)
+
+    def as_it_stands() -> Assessment:
+        return credited(suite, exercise, code, suite.judge(exercise, code), begin)
+
+    def earns() -> tuple[ChecksResult, float]:
+        begin()
+        return (found := as_it_stands()).verdict, found.share
+
+    found = as_it_stands()
+    if isinstance(code, Runner) and _may_be_mended(suite, exercise, found):
+        search = Search(suite, exercise, code, partial(begin, TRIAL_SHARE), earns)
+        words = search.words(found.verdict)
+        begin()
+        return replace(found, share=CREDIT["understanding"], mended=words) if words else found
+    return found
+
+
+def _may_be_mended(suite: Suite, exercise: str, found: Assessment) -> bool:
+    """A wrong idea can be one edit from the right one. Only a catalogue tells it from a slip."""
+    verdict = found.verdict
+    if found.share or not suite.reference or suite.assignment.exercise(exercise).quiz:
+        return False
+    if verdict.scores or any(result.fatal for result in verdict.outcomes):
+        return False
+    signatures = suite.signatures(exercise)
+    if all(result.status == "error" for result in verdict.failures):  # a crash is no idea
+        return bool(signatures)
+    return bool(signatures) and not (found.diagnosis or matching(verdict, signatures))
 
 
 def credited(
@@ -64,7 +96,7 @@ def credited(
     diagnosis, fitting = diagnose(verdict, signatures), matching(verdict, signatures)
     if any(score.share < 1 for score in verdict.scores):  # credit by degree is the only credit
         return Assessment(verdict, verdict.share, diagnosis)
-    if diagnosis and fitting and all(each.credit for each in fitting):
+    if fitting and all(each.credit for each in fitting):
         begin()
         later = verdict.later()
         others = min(sum(not accounts_for(each, results) for results in later) for each in fitting)
@@ -72,7 +104,8 @@ def credited(
         return Assessment(verdict, max(share, verdict.share), diagnosis)
     if (own := suite.assignment.exercise(exercise)).quiz:
         return Assessment(verdict, verdict.share, diagnosis)
-    unknown = not fitting and _is_unknown(verdict, signatures)
+    no_known_idea = _is_unknown(verdict, signatures)
+    unknown = no_known_idea and not fitting
     further = _further(own, verdict, begin) if unknown and not diagnosis else ()
     for repair in worth_trying(suite, verdict, code, further):
         begin()
@@ -90,6 +123,8 @@ def credited(
         if plain := plain_class(suite, exercise, verdict, code):
             share = CREDIT["understanding"]
             return Assessment(verdict, share, diagnosis, plain.condition, OFTEN_RIGHT)
+        if no_known_idea and (idea := idea_shown(suite, exercise, code)):
+            return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=idea)
         if unknown and (nearly := nearly_right(suite, exercise, verdict, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=nearly)
     return Assessment(verdict, verdict.share, diagnosis)

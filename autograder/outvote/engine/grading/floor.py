@@ -4,6 +4,7 @@ The plain inputs are drawn at a fixed seed, so the course's seed does not decide
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -18,6 +19,7 @@ from outvote.engine.grading.slips import Diagnosis, is_part_of
 from outvote.engine.grading.suite import ChecksResult, Suite
 from outvote.engine.model.checks import ORDINARY, Check, Mismatch
 from outvote.engine.model.compare import close, normalise, paired_numbers
+from outvote.engine.runner.failure import ProcessLost
 
 SEED, FIRST_ATTEMPT = 0, 3000
 DRAWS, LEAST_USABLE = 24, 16
@@ -32,6 +34,7 @@ OFTEN_RIGHT = Diagnosis(
     "It is right, or nearly so, on at least half of the inputs that were tried. Which step of "
     "your code treats this one differently?",
 )
+ON_PLAINER = Diagnosis("", "It is right, or nearly so, on many inputs that are plainer than this.")
 # Only arguments with these names are changed. Others may have a structure that must be kept.
 FEATURES, TABLES = ("X", "values", "scores"), ("A", "B")
 LABELS = ("y", "labels", "truth", "predicted", "predictions", "votes")
@@ -65,7 +68,8 @@ def _no_gaps(values: Values) -> Values:
 
 
 def _two_classes(values: Values) -> Values:
-    return {name: array % 2 for name, array in _labels(values).items() if array.max() > 1}
+    changed: Values = {name: a % 2 for name, a in _labels(values).items() if a.max() > 1}
+    return changed | ({"n_classes": 2} if values.get("n_classes", 2) != 2 else {})
 
 
 def _no_ties(values: Values) -> Values:
@@ -136,13 +140,30 @@ def plain_class(suite: Suite, exercise: str, verdict: ChecksResult, code: Code) 
     return None
 
 
+def idea_shown(suite: Suite, exercise: str, code: Code) -> Diagnosis | None:
+    """Return the words of the first of the exercise's easy checks that the code passes."""
+    for case in (each for each in suite.ideas if each.check.exercise == exercise):
+        if (result := run_case(case, code, suite.reference)).passed:
+            return Diagnosis(case.id.replace("_", "-"), case.label)
+        if result.fatal:
+            break
+    return None
+
+
 def nearly_right(
     suite: Suite, exercise: str, verdict: ChecksResult, code: Code
 ) -> Diagnosis | None:
-    """Say so if the code is right, or close, on half of the inputs, with varied answers."""
+    """Say so if the code is right, or close, on half of a class of inputs, with varied answers."""
     if suite.reference is None or all(result.status == "error" for result in verdict.outcomes):
         return None
-    cases = _cases_of(AS_DRAWN, suite, exercise)
+    with suppress(ProcessLost):
+        for plain in CLASSES:
+            if found := _often_right(_cases_of(plain, suite, exercise), suite, code):
+                return found if plain is AS_DRAWN else ON_PLAINER
+    return None
+
+
+def _often_right(cases: list[Case], suite: Suite, code: Code) -> Diagnosis | None:
     answers: list[str] = []
     inexact: list[Mismatch] = []
 
@@ -156,8 +177,8 @@ def nearly_right(
             return None
         with excusing(excuse):
             result = run_case(case, noting := _Noting(code), suite.reference)
-        if result.fatal:
-            return None
+        if isinstance(result.error, ProcessLost):
+            raise result.error
         answers += [repr(rounded(noting.answers, 2))] if result.passed else []
     if 2 * len(answers) < len(cases) or len(set(answers)) < LEAST_ANSWERS:
         return None

@@ -273,13 +273,13 @@ class _Session:
         told = _told(score for score in scores if score.words != problem)
         return ExerciseResult(
             name,
-            "wrong" if checks.share else shown.status,
+            "wrong" if checks.share and not checks.mended else shown.status,
             round(points * checks.share, 2),
             points,
             mistake=known.mistake if known else None,
             cause=known.explanation if known else "",
             problem=problem,
-            note=f"{remark} {told}".strip(),
+            note=" ".join(filter(None, [remark, checks.mended, told])),
             scores=scores,
             where=raised_at,
             example=example,

@@ -193,7 +193,8 @@ OF_RESULTS: list[tuple[str, str, Test]] = [
         "wrong-width",
         "The two values of your {} have the right midpoint, but the wrong distance from it.",
         lambda pairs: all(
-            p.got.shape == (2,) and np.isclose(p.got.sum(), p.due.sum()) for p in pairs
+            p.got.shape == (2,) and p.due[0] < p.due[1] and np.isclose(p.got.sum(), p.due.sum())
+            for p in pairs
         ),
     ),
     (

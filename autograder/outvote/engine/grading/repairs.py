@@ -28,6 +28,7 @@ from outvote.engine.runner.objects import CALL, CHAINED
 from outvote.engine.runner.wire import seed_of
 
 NEAR_RTOL, NEAR_ATOL = 1e-3, 1e-4
+NUMBER = r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?|\bnan\b"
 MISSING = re.compile(
     r"AttributeError: module '(?P<module>[\w.]+)' has no attribute '(?P<attribute>\w+)'"
     r"|ImportError: cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
@@ -113,7 +114,7 @@ def _is_chained(target: str) -> bool:
 
 
 def _last_number(text: str) -> float | None:
-    numbers = re.findall(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?|\bnan\b", text)
+    numbers = re.findall(NUMBER, text)
     return float(numbers[-1]) if numbers else None
 
 
@@ -138,6 +139,12 @@ def _each_array(change: Callable[[np.ndarray], Any]) -> Callable[[Any], Any]:
         return change(value) if isinstance(value, np.ndarray) else value
 
     return changed
+
+
+def _as_numbers(value: Any) -> Any:
+    if isinstance(value, list):
+        return normalise([_as_numbers(part) for part in value])
+    return float(value) if isinstance(value, str) and re.fullmatch(NUMBER, value) else value
 
 
 def _rounded(error: Mismatch) -> bool:
@@ -224,6 +231,12 @@ OF_RESULTS = [
         "extra-axis",
         "Your numbers are right, but they are wrapped in an extra list or axis of length 1.",
         _each_array(lambda a: a[..., 0][()] if a.shape[-1] == 1 else a[0] if len(a) == 1 else a),
+    ),
+    Repair(
+        Diagnosis("text-for-value", "Your result is right, but it is text, and numbers are due."),
+        "form",
+        change=_as_numbers,
+        excuse=_rounded,  # a number is often rounded as it is formatted
     ),
     _of_form(
         "transposed",
@@ -425,13 +438,13 @@ class _Replay:
 
 
 def _mends(repair: Repair, result: CaseResult, suite: Suite) -> bool:
-    if repair.excuse and not repair.factor:
+    if repair.excuse and not (repair.factor or repair.change):
         return isinstance(result.error, Mismatch) and repair.excuse(result.error)
     calls = result.calls[-1:] if result.calls[-1].on else result.calls
     if repair.reads_output:
         if not all(c.returned is None and c.printed for c in calls):
             return False
-    elif not all(numeric(c.returned) or isinstance(c.returned, list) for c in calls):
+    elif not all(numeric(c.returned) or isinstance(c.returned, list | str) for c in calls):
         return False
     try:
         with excusing(repair.excuse):

@@ -1,6 +1,6 @@
 """Everything needed to grade one assignment with one seed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -49,6 +49,8 @@ class Suite:
     reference: Code | None = None
     solution: Program | None = None
     """The reference as a program, to replace a broken exercise that a later one calls."""
+    ideas: Sequence[Case] = ()
+    """Easy checks that show the idea of an exercise. The label of each is its explanation."""
 
     @cached_property
     def aspects(self) -> dict[str, dict[str, list[Case]]]:

@@ -35,7 +35,7 @@ CRASHES = [
     ),
     (
         r"IndexError: (only integers|arrays used as indices)|TypeError: .*indices must be integers"
-        r"|TypeError: .*cannot be interpreted as an integer",
+        r"|TypeError: (.*cannot be interpreted as an integer|only integer scalar arrays)",
         "not-an-integer",
         "A position or a count must be an integer, and this value is not one.",
     ),
@@ -105,6 +105,11 @@ CRASHES = [
         "array-for-number",
         "You give a whole array to a function that takes one number, as `float` and those of "
         "`math` do. NumPy's functions take arrays.",
+    ),
+    (
+        r"TypeError: Calling np.sum\(generator\)",
+        "generator-for-array",
+        "You give a generator expression to NumPy, which needs a list or an array.",
     ),
     (
         r"ValueError: setting an array element with a sequence",

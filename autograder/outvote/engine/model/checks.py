@@ -182,7 +182,7 @@ def _wrong_form(value: Any, wanted: str, what: str | None) -> AssertionError:
 
 @dataclass(frozen=True)
 class Role:
-    """A decorator that marks a function as a mistake, an alternative or a picture."""
+    """A decorator that marks a function as a mistake, an idea, an alternative or a picture."""
 
     kind: str
     exercise: str
@@ -200,6 +200,11 @@ def mistake(exercise: str, explanation: str, *, by_symptom: bool = False, credit
     if credit and credit not in CREDIT:
         raise ValueError(f"A mistake's credit is one of {', '.join(CREDIT)}, not {credit!r}.")
     return Role("mistake", exercise, explanation, by_symptom, credit)
+
+
+def idea(exercise: str, explanation: str) -> Role:
+    """Mark an easy check, by which code that fails the ordinary ones can keep some credit."""
+    return Role("idea", exercise, explanation)
 
 
 def alternative(exercise: str) -> Role:

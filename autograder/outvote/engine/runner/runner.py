@@ -3,7 +3,8 @@
 After a crash, the next call loads it again in a fresh process.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
@@ -80,6 +81,9 @@ class Runner:
         self._failed: dict[Statement, CodeFailure] = {}
         self._fatal: set[Statement] = set()
         self._survived: set[Statement] = set()
+        self._edited: dict[str, Statement] = {}
+        self.was_edited = False
+        """Whether the process has run anything but the student's own definitions."""
 
     @property
     def output(self) -> str:
@@ -118,10 +122,31 @@ class Runner:
             self._lent[name] = function
             self.close()  # decorators and aliases may hold on to the student's own
 
+    def definition(self, name: str) -> Statement | None:
+        """Return the `def` or `class` that now gives this name its meaning, if one does."""
+        last = next((s for s in reversed(self.program.statements) if name in s.binds), None)
+        return self._edited.get(name) or (
+            last if last and last.function == name and not last.error else None
+        )
+
+    @contextmanager
+    def editing(self, new: Statement) -> Iterator[None]:
+        """Use another definition for a while."""
+        old, edited, host = self.definition(new.function), self._edited, self._loaded()
+        self.was_edited = True
+        host.request(":run", new.source, new.place, new.line)
+        self._edited = edited | {new.function: new}
+        try:
+            yield
+        finally:
+            self._edited = edited
+            if old and self._host and self._host.alive:
+                self._host.request(":run", old.source, old.place, old.line)
+
     def close(self) -> None:
         if self._host:
             self._host.close()
-        self._host = None
+        self._host, self.was_edited = None, False
 
     def _explaining(self, call: Callable[[], Any]) -> Any:
         try:
@@ -173,6 +198,9 @@ class Runner:
             self.notes[f"{len(failed) - MAX_NOTES} more statements failed, too."] = None
         host.allow(self._clock.rationed(self._allowed))
         self._lend(host, self._lent)
+        for edited in self._edited.values():
+            self.was_edited = True
+            host.request(":run", edited.source, edited.place, edited.line)
 
     def _lend(self, host: Host, names: Collection[str]) -> None:
         for name, function in self._lent.items():
