@@ -67,6 +67,34 @@ def test_the_seed_does_not_decide_the_floor():
     assert shares == {0.3}
 
 
+def test_a_predictor_that_is_often_right_keeps_credit_and_a_constant_one_does_not():
+    def fails_at_times(X, y):
+        predictor = find_topic("basics").functions["nearest_mean_learner"](X, y)
+        return lambda rows: predictor(rows) + (X.sum() % 5 == 0)
+
+    def constant(X, y):
+        return lambda rows: np.zeros(len(rows), int)
+
+    topic = find_topic("basics")
+    shares = [
+        assess(full_suite(topic, 1), name, with_variant(topic, name, function)).share
+        for name, function in [
+            ("nearest_mean_learner", fails_at_times),
+            ("majority_learner", constant),
+        ]
+    ]
+    assert shares == [0.3, 0]
+
+
+def test_code_for_one_size_keeps_credit():
+    def three_features(A, B):
+        return ((A[:, None, :3] - B[:, :3]) ** 2).sum(axis=2) / (A.shape[1] == 3)
+
+    topic, name = find_topic("kernels"), "squared_distances"
+    found = assess(full_suite(topic, 1), name, with_variant(topic, name, three_features))
+    assert found.share == 0.3 and "one size" in found.nearly.explanation
+
+
 def test_code_that_fails_only_the_smallest_inputs_gets_the_floor():
     def needs_two_rows(A, B):
         return A @ B.T if len(A) > 1 else None

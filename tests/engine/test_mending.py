@@ -7,8 +7,10 @@ import pytest
 
 from outvote.author.topics.suites import full_suite
 from outvote.author.topics.topic import find_topic
-from outvote.engine.grading.edits import applied, crashes_at, slips_in
 from outvote.engine.grading.grader import Options, grade_program
+from outvote.engine.grading.mending.crashes import crashes_at
+from outvote.engine.grading.mending.edits import applied
+from outvote.engine.grading.mending.results import slips_in
 from outvote.engine.runner.remote import Remote
 from outvote.engine.submission.program import program_from_source
 from workbench import METRICS, graded, not_passed, notebook, script
@@ -40,6 +42,10 @@ def share(result):
         "return len(filter(None, truth == predicted)) / len(truth)",
         "return np.sum(t == p for t, p in zip(truth, predicted)) / len(truth)",
         COUNTING.format("truth", "+="),
+        "return np.mean(y_true == predicted)",
+        "return np.mean(truth == predicted)[0]",
+        "return np.product(1) * np.mean(truht == predicted)",
+        "same = dict(enumerate(truth == predicted))\n    return np.mean(same.values()[:])",
         "history.append(truth)\n    return np.mean(truth == predicted)",
         "same = truht == predicted\n    return np.mean(smae)",
         "return 100 * np.mean(truht == predicted)",
@@ -59,6 +65,7 @@ def test_a_crash_that_a_small_edit_mends_keeps_credit_and_stays_an_error(body):
         "return np.mean(truht & predicted)",
         "raise ValueError(truth)\n    return np.mean(truth == predicted)",
         "1 / 0\n    return np.mean(truth == predicted)",
+        "1 / 0\n    " + COUNTING.format("len(truth)", "+="),
         "return np.mean(truth == predicted",
     ],
 )
@@ -79,6 +86,23 @@ def test_a_wrong_result_is_pointed_to_its_line_but_not_given_the_edit():
 def test_a_crash_may_be_mended_on_another_line():
     result = accuracy(COUNTING.format("len(truth) + 1", "+="))
     assert (share(result), result.status) == (0.3, "error") and "One small change" in result.note
+
+
+def test_a_lost_return_is_mended_in_code_of_any_length():
+    result = accuracy("share = np.mean(truth == predicted)")
+    assert (share(result), result.mistake) == (0.3, "returns-none")
+    assert accuracy("share = np.mean(truth & predicted)").score == 0
+
+
+def test_a_method_that_lacks_self_is_mended():
+    judge = "\n\nclass Judge:\n    def share(same):\n        return np.mean(same)\n"
+    text = script(accuracy="return Judge().share(truth == predicted)") + judge
+    assert share(graded(text, only=["accuracy"])["accuracy"]) == 0.3
+
+
+def test_one_edit_from_a_catalogued_slip_keeps_credit_without_a_line():
+    result = accuracy(ONE_SLIP.replace("right / len(truth)", "right * 1.0"))
+    assert share(result) == 0.3 and "two small slips" in result.note
 
 
 def test_a_notebook_is_mended_too():

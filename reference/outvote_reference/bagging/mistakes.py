@@ -261,12 +261,20 @@ def answers_of(predictors: list[Predictor], X: Array) -> Array:
     return np.array([predict(X) for predict in predictors])
 
 
-@mistake("bagged_mean", "You get one mean for each model. What should there be one of?")
+@mistake(
+    "bagged_mean",
+    "You get one mean for each model. What should there be one of?",
+    credit="understanding",
+)
 def averages_over_the_rows(predictors: list[Predictor], X: Array) -> Floats:
     return answers_of(predictors, X).mean(axis=1)
 
 
-@mistake("bagged_mean", "You average everything into one number. Each row of `X` needs its own.")
+@mistake(
+    "bagged_mean",
+    "You average everything into one number. Each row of `X` needs its own.",
+    credit="understanding",
+)
 def averages_everything(predictors: list[Predictor], X: Array) -> float:
     return answers_of(predictors, X).mean()
 
@@ -314,6 +322,7 @@ def assumes_two_classes(predictors: list[Predictor], X: Array) -> Classes:
 @mistake(
     "bagged_vote",
     "You find each model's most frequent class. Along which axis should the votes be counted?",
+    credit="understanding",
 )
 def votes_along_the_rows(predictors: list[Predictor], X: Array) -> list[int]:
     return [commonest(answers) for answers in answers_of(predictors, X)]

@@ -101,7 +101,11 @@ def misses_the_last_class(X: Table, y: Labels) -> Table:
     return class_means(X, y)[:-1]
 
 
-@mistake("class_means", "You average within each example. Which axis runs down the rows?")
+@mistake(
+    "class_means",
+    "You average within each example. Which axis runs down the rows?",
+    credit="understanding",
+)
 def mean_along_rows(X: Table, y: Labels) -> Any:
     return [rows_of_class(X, y, k).mean(axis=1) for k in range(y.max() + 1)]
 
@@ -144,6 +148,7 @@ def adds_absolute_differences(X: Table, centres: Table) -> Any:
 @mistake(
     "distances",
     "You add the differences before you square them, so a positive one cancels a negative one.",
+    credit="understanding",
 )
 def squares_the_sum(X: Table, centres: Table) -> Any:
     return np.sqrt((X[:, None] - centres).sum(axis=2) ** 2)

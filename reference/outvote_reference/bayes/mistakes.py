@@ -698,7 +698,11 @@ def lowest_score(
     return lambda rows: scores_of(rows, X, y, n_values, n_classes, smoothing).argmin(axis=1)
 
 
-@mistake("naive_bayes", "You find the best row for each class. Along which axis are the classes?")
+@mistake(
+    "naive_bayes",
+    "You find the best row for each class. Along which axis are the classes?",
+    credit="understanding",
+)
 def best_row_for_each_class(
     X: Codes, y: Codes, n_values: int, n_classes: int, smoothing: float = 1.0
 ) -> Predictor:

@@ -230,7 +230,11 @@ def cross_term_added(A: Matrix, B: Matrix) -> Matrix:
     return squared_distances(A, -B)
 
 
-@mistake("squared_distances", "You add the differences and then square, so they can cancel.")
+@mistake(
+    "squared_distances",
+    "You add the differences and then square, so they can cancel.",
+    credit="understanding",
+)
 def square_of_the_sum(A: Matrix, B: Matrix) -> Matrix:
     return np.subtract.outer(A.sum(axis=1), B.sum(axis=1)) ** 2
 

@@ -10,8 +10,8 @@ from .solution import fit_logistic
 
 @idea(
     "fit_logistic",
-    "In an easier check, after many steps, your w pointed the right way. But each step must be "
-    "the one in the docstring. Work the first by hand, and compare.",
+    "In an easier check, after many steps, your w pointed the right way. Compare the rest with the "
+    "docstring: where you start, what each step does, and how many you take.",
 )
 def finds_the_direction(student: Work, rng: Generator) -> None:
     for weights in ([2, -1], [-1, 0.5, 2]):

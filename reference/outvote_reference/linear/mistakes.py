@@ -222,7 +222,11 @@ def score_for_class(X: Matrix, W: Matrix, b: Vector) -> Vector:
     return np.max(X @ W.T + b, axis=1)
 
 
-@mistake("largest_discriminant", "You find the best row for each class. Check the axis.")
+@mistake(
+    "largest_discriminant",
+    "You find the best row for each class. Check the axis.",
+    credit="understanding",
+)
 def best_row_of_each_class(X: Matrix, W: Matrix, b: Vector) -> Classes:
     return np.argmax(X @ W.T + b, axis=0)
 

@@ -249,13 +249,19 @@ def normalises_the_multipliers(alpha: Vector, X: Matrix, y: Labels) -> Vector:
     return weights_from_dual(alpha / alpha.sum(), X, y)
 
 
-@mistake("weights_from_dual", "You add up each example's features. Which axis should disappear?")
+@mistake(
+    "weights_from_dual",
+    "You add up each example's features. Which axis should disappear?",
+    credit="understanding",
+)
 def sums_over_features(alpha: Vector, X: Matrix, y: Labels) -> Vector:
     return alpha * y * X.sum(axis=1)
 
 
 @mistake(
-    "weights_from_dual", "You add everything into one number. w has a weight for each feature."
+    "weights_from_dual",
+    "You add everything into one number. w has a weight for each feature.",
+    credit="understanding",
 )
 def sums_over_everything(alpha: Vector, X: Matrix, y: Labels) -> float:
     return float(np.sum(weights_from_dual(alpha, X, y)))

@@ -13,11 +13,10 @@ from outvote.engine.grading.diagnosis import (
     resembles_a_wrong_idea,
 )
 from outvote.engine.grading.floor import OFTEN_RIGHT, idea_shown, nearly_right, plain_class
-from outvote.engine.grading.mending import Search
 from outvote.engine.grading.patterns import partly_right
-from outvote.engine.grading.repairs import Repair, removed_name, worth_trying
+from outvote.engine.grading.repairs import Repair, lacks_a_removed_name, worth_trying
 from outvote.engine.grading.run_case import Code
-from outvote.engine.grading.slips import Diagnosis, returns_its_input
+from outvote.engine.grading.slips import PRINTED, Diagnosis, returns_its_input
 from outvote.engine.grading.suite import ChecksResult, Suite
 from outvote.engine.model.assignment import Exercise, Signature
 from outvote.engine.model.checks import CREDIT, ORDINARY
@@ -25,6 +24,7 @@ from outvote.engine.runner.aids import OLD_NAMES
 from outvote.engine.runner.runner import Runner
 
 TRIAL_SHARE = 0.2
+WITH_OLD_NAMES = Repair(Diagnosis("", ""), "form", aid=OLD_NAMES)
 
 
 @dataclass(frozen=True)
@@ -52,21 +52,23 @@ def assess(
 
     `begin` renews the code's time limits, or gives it a share of them.
     """
+    found = credited(suite, exercise, code, suite.judge(exercise, code), begin)
+    if not (isinstance(code, Runner) and _may_be_mended(suite, exercise, found)):
+        return found
+    from outvote.engine.grading.mending.search import Search  # a student's check never needs it
 
-    def as_it_stands() -> Assessment:
-        return credited(suite, exercise, code, suite.judge(exercise, code), begin)
+    crashes = any(result.status == "error" for result in found.verdict.failures)
+    aided = WITH_OLD_NAMES.applied(code) if crashes else code
 
     def earns() -> tuple[ChecksResult, float]:
         begin()
-        return (found := as_it_stands()).verdict, found.share
+        now = credited(suite, exercise, aided, suite.judge(exercise, aided), begin)
+        return now.verdict, now.share
 
-    found = as_it_stands()
-    if isinstance(code, Runner) and _may_be_mended(suite, exercise, found):
-        search = Search(suite, exercise, code, partial(begin, TRIAL_SHARE), earns)
-        words = search.words(found.verdict)
-        begin()
-        return replace(found, share=CREDIT["understanding"], mended=words) if words else found
-    return found
+    search = Search(suite, exercise, code, aided, partial(begin, 2 * TRIAL_SHARE), earns)
+    words = search.words(found.verdict)
+    begin()
+    return replace(found, share=CREDIT["understanding"], mended=words) if words else found
 
 
 def _may_be_mended(suite: Suite, exercise: str, found: Assessment) -> bool:
@@ -77,7 +79,7 @@ def _may_be_mended(suite: Suite, exercise: str, found: Assessment) -> bool:
     if verdict.scores or any(result.fatal for result in verdict.outcomes):
         return False
     signatures = suite.signatures(exercise)
-    if all(result.status == "error" for result in verdict.failures):  # a crash is no idea
+    if found.diagnosis == PRINTED or all(result.status == "error" for result in verdict.failures):
         return bool(signatures)
     return bool(signatures) and not (found.diagnosis or matching(verdict, signatures))
 
@@ -111,7 +113,7 @@ def credited(
         begin()
         repaired = repair.judge(suite, exercise, code)
         earned = repaired.share if repaired.aspect != verdict.aspect else 0
-        if repair.aid == OLD_NAMES and not any(removed_name(r.error) for r in repaired.failures):
+        if repair.aid == OLD_NAMES and not lacks_a_removed_name(repaired):
             # Until now the code could not run at all, so any other slip has yet to be priced.
             earned = credited(suite, exercise, repair.applied(code), repaired, begin).share
         if earned > verdict.share:
@@ -125,7 +127,7 @@ def credited(
             return Assessment(verdict, share, diagnosis, plain.condition, OFTEN_RIGHT)
         if no_known_idea and (idea := idea_shown(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=idea)
-        if unknown and (nearly := nearly_right(suite, exercise, verdict, code)):
+        if unknown and (nearly := nearly_right(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=nearly)
     return Assessment(verdict, verdict.share, diagnosis)
 

@@ -68,7 +68,7 @@ def matching(verdict: ChecksResult, signatures: list[Signature]) -> list[Signatu
     known = [s for s in signatures if s.aspect == verdict.aspect and s.symptoms]
     by_value = [s for s in known if not s.by_symptom]
     return (
-        [s for s in by_value if all(_alike(s, result) for result in verdict.outcomes)]
+        [s for s in by_value if all(is_alike(s, result) for result in verdict.outcomes)]
         or [s for s in by_value if _alike_where_defined(s, verdict.outcomes)]
         or [s for s in known if s.by_symptom and _same_sites(s, verdict.failures)]
         or _with_another_tie_break(by_value, verdict)
@@ -76,11 +76,12 @@ def matching(verdict: ChecksResult, signatures: list[Signature]) -> list[Signatu
 
 
 def resembles_a_wrong_idea(verdict: ChecksResult, signatures: list[Signature]) -> bool:
-    """Do most failures match one mistake that earns nothing? A second slip must not earn more."""
+    """Does it share most failures with a mistake that earns nothing? A second slip must not pay."""
     ideas = (s for s in signatures if s.aspect == verdict.aspect and not s.credit)
     failures = verdict.failures
     return any(
-        2 * sum(_alike(idea, result) for result in failures) > len(failures)
+        2 * sum(is_alike(idea, result) for result in failures)
+        > max(len(failures), len(idea.symptoms))
         for idea in ideas
         if not idea.by_symptom
     )
@@ -105,10 +106,10 @@ def accounts_for(signature: Signature, results: list[CaseResult]) -> bool:
         sites = {site for site, _ in (signature.symptoms | signature.later).values()}
         return all(result.site in sites for result in failures)
     later = replace(signature, symptoms=signature.later)
-    return all(_alike(later, result) for result in failures)
+    return all(is_alike(later, result) for result in failures)
 
 
-def _alike(signature: Signature, result: CaseResult) -> bool:
+def is_alike(signature: Signature, result: CaseResult) -> bool:
     symptom = signature.symptoms.get(result.case.id)
     if symptom is None or result.passed:
         return symptom is None and result.passed
@@ -125,7 +126,7 @@ def _alike_where_defined(signature: Signature, results: list[CaseResult]) -> boo
     """Ignore cases where the mistake gives nan or divides by zero: code differs on 0/0."""
     defined = [r for r in results if not _undefined(signature.symptoms.get(r.case.id))]
     failed = sum(not result.passed for result in defined)
-    return failed >= 2 and all(_alike(signature, result) for result in defined)
+    return failed >= 2 and all(is_alike(signature, result) for result in defined)
 
 
 def _with_another_tie_break(signatures: list[Signature], verdict: ChecksResult) -> list[Signature]:
@@ -139,7 +140,7 @@ def _with_another_tie_break(signatures: list[Signature], verdict: ChecksResult) 
     exact = Counter(
         words
         for result in verdict.failures
-        for words in {s.explanation for s in shaped if _alike(s, result)}
+        for words in {s.explanation for s in shaped if is_alike(s, result)}
     )
     return [s for s in shaped if exact[s.explanation] == max([2, *exact.values()])]
 
@@ -147,7 +148,7 @@ def _with_another_tie_break(signatures: list[Signature], verdict: ChecksResult) 
 def _same_wrong_shape(signature: Signature, result: CaseResult) -> bool:
     error, symptom = result.error, signature.symptoms.get(result.case.id)
     if not (symptom and isinstance(error, Mismatch)):
-        return _alike(signature, result)
+        return is_alike(signature, result)
     same = symptom[0] == result.site and form(error.got) == form(normalise(symptom[1]))
     return same and form(error.got) != form(error.expected)
 

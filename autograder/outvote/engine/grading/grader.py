@@ -116,6 +116,14 @@ def _is_preferred(own: Assessment, repaired: Assessment) -> bool:
     return own.share > repaired.share or (own.share == repaired.share > 0 and unrepeatable)
 
 
+def _stood_in(result: ExerciseResult, names: str) -> ExerciseResult:
+    """A cause that says where the code is right may hold only with the stand-ins."""
+    if (result.mistake or "").startswith("only-"):
+        cause = f"With a correct {names}, {result.cause[0].lower()}{result.cause[1:]}"
+        result = replace(result, cause=cause)
+    return replace(result, note=f"{result.note} {STOOD_IN.format(names)}".strip())
+
+
 def _told(scores: Iterable[Score]) -> str:
     return " ".join(score.words for score in scores)
 
@@ -179,7 +187,7 @@ class _Session:
         else:
             result = self._result(exercise, repaired, self.repaired)
             if names := _listed([name for name in used if name in broken]):
-                result = replace(result, note=f"{result.note} {STOOD_IN.format(names)}".strip())
+                result = _stood_in(result, names)
         if doubtful and result.status in FAILED:
             return replace(result, note=NOT_REPLACED.format(_listed(broken)), blocked=True)
         return result

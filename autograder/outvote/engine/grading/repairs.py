@@ -362,16 +362,23 @@ RANDOM_START = Diagnosis(
 RANDOM_STARTS = [Repair(RANDOM_START, "promise", aid=aid) for aid in (NO_NOISE, MIDDLE)]
 
 
-def removed_name(error: BaseException | None) -> Diagnosis | None:
+def removed_name(error: BaseException | None, *, starred: bool = False) -> Diagnosis | None:
+    """If `starred`, a bare name may be from `from numpy import *`. Only a repair can prove that."""
     if not isinstance(error, CodeFailure) or not (found := MISSING.match(str(error))):
         return None
     old = found["attribute"] or found["imported"] or found["retired"] or found["name"]
     module = found["module"] or found["source"] or ("numpy" if found["retired"] else "builtins")
+    if starred and module == "builtins" and RENAMED["numpy"].get(old, "").startswith("numpy."):
+        module = "numpy"
     if not (new := RENAMED.get(module, {}).get(old)):
         return None
     library = {"numpy": "NumPy", "builtins": "Python"}.get(module, "SciPy")
     old, new = (_as_written(name) for name in (f"{module}.{old}", new))
     return Diagnosis("removed-name", f"{library} has removed `{old}`. It is now called `{new}`.")
+
+
+def lacks_a_removed_name(verdict: ChecksResult) -> Diagnosis | None:
+    return next(filter(None, (removed_name(r.error, starred=True) for r in verdict.failures)), None)
 
 
 def _as_written(name: str) -> str:
@@ -383,7 +390,7 @@ def worth_trying(
 ) -> Iterator[Repair]:
     """Yield the repairs that might mend these failures, at the cost of one case each at most."""
     failures = verdict.failures
-    if removed := next(filter(None, (removed_name(r.error) for r in failures)), None):
+    if removed := lacks_a_removed_name(verdict):
         yield Repair(removed, "form", aid=OLD_NAMES)
     if not all(result.calls for result in failures):
         return

@@ -30,6 +30,8 @@ def wrong_shapes(exercise: Exercise, result: CaseResult, reference: Code | None)
     except ReferenceFault:
         return None
     got, due = call.returned, normalise(answer)
+    if isinstance(answer, tuple) and isinstance(got, list | np.ndarray) and len(got) != len(due):
+        return None  # the check says which parts are due
     if isinstance(got, list | np.ndarray) and isinstance(due, list) and len(got) == len(due):
         parts = zip(got, due, strict=True)
         got, due = next(((a, b) for a, b in parts if form(a) != form(b)), (0, 0))

@@ -5,6 +5,7 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Any
@@ -24,6 +25,7 @@ RENAMED = {
         "Inf": "numpy.inf", "infty": "numpy.inf", "Infinity": "numpy.inf", "PINF": "numpy.inf",
         "float": "builtins.float", "int": "builtins.int", "object": "builtins.object",
         "str": "builtins.str", "math": "math", "asscalar": "numpy.ndarray.item",
+        "asfarray": "numpy.asarray",
     },
     "scipy": {
         name: f"numpy.{name}"
@@ -34,6 +36,7 @@ RENAMED = {
     "builtins": {"xrange": "builtins.range", "reduce": "functools.reduce"},
 }  # fmt: skip
 """The names that each module has lost, and what replaces each."""
+_resolved = cache(resolve_name)
 
 
 def aided(aid: str, seed: int) -> AbstractContextManager[None]:
@@ -99,7 +102,7 @@ def _with_old_names() -> Iterator[None]:
         for module in filter(sys.modules.get, RENAMED):
             for names in (vars(sys.modules[module]), vars(builtins)):
                 for old in RENAMED[module].keys() - names.keys():
-                    names[old] = resolve_name(RENAMED[module][old])
+                    names[old] = _resolved(RENAMED[module][old])
                     restored.append((names, old))
         yield
     finally:

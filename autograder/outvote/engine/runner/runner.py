@@ -125,6 +125,8 @@ class Runner:
     def definition(self, name: str) -> Statement | None:
         """Return the `def` or `class` that now gives this name its meaning, if one does."""
         last = next((s for s in reversed(self.program.statements) if name in s.binds), None)
+        if name in self._lent:
+            return None
         return self._edited.get(name) or (
             last if last and last.function == name and not last.error else None
         )
