@@ -139,7 +139,7 @@ def test_feedback_shows_the_calls_that_led_to_the_failure():
     ("old", "new", "score", "words"),
     [
         ("unique(y)\n        return self", "unique(y)", 3.2, "Your `fit` returned None"),
-        ("unique(y)\n        return self", "unique(y)\n        return X", 0, "the form that"),
+        ("unique(y)\n        return self", "unique(y)\n        return X", 1.2, "the form that"),
         ("classes_", "classes", 1.2, "no attribute `classes_` at this point. A name that does"),
         ("len(self.classes_)", "len(self.labels)", 1.2, "Reading the property raised"),
         ("self.k = k", "self.k, self.classes_ = k, None", 1.2, "Only `fit` may set"),

@@ -127,7 +127,11 @@ def credited(
             return Assessment(verdict, share, diagnosis, plain.condition, OFTEN_RIGHT)
         if no_known_idea and (idea := idea_shown(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=idea)
-        if unknown and (nearly := nearly_right(suite, exercise, code)):
+        if (
+            unknown
+            and not verdict.always_raises
+            and (nearly := nearly_right(suite, exercise, code))
+        ):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=nearly)
     return Assessment(verdict, verdict.share, diagnosis)
 

@@ -34,6 +34,10 @@ class ChecksResult:
         return [result for result in self.outcomes if not result.passed]
 
     @property
+    def always_raises(self) -> bool:
+        return all(result.status == "error" for result in self.outcomes)
+
+    @property
     def short(self) -> bool:
         """Is the only fault a score that is short of its target?"""
         return bool(self.failures) and all(result.short for result in self.failures)

@@ -61,7 +61,9 @@ class Search:
     def words(self, verdict: ChecksResult) -> str:
         """Return what to tell the student, or nothing if no edit is found."""
         kinds = {r.error.kind for r in verdict.failures if isinstance(r.error, CodeFailure)}
-        if "RuledOut" in kinds or not (_ever_ran(verdict) or any(map(MENDABLE.fullmatch, kinds))):
+        if "RuledOut" in kinds or (
+            verdict.always_raises and not any(map(MENDABLE.fullmatch, kinds))
+        ):
             return ""
         try:
             with warnings.catch_warnings(action="ignore"):  # of escapes in the student's strings
@@ -126,7 +128,7 @@ class Search:
         steps = (n for tree in trees.values() for n in ast.walk(tree) if isinstance(n, ast.stmt))
         idle = ast.FunctionDef | ast.ClassDef | ast.Expr
         is_long = sum(not isinstance(step, idle) for step in steps) >= LEAST_STEPS
-        kinds = [with_a_return] * _ever_ran(verdict) + [slips_in] * is_long
+        kinds = [with_a_return] * (not verdict.always_raises) + [slips_in] * is_long
         edits = chain.from_iterable(_each(kind, trees) for kind in kinds)
         known = [s for s in self.suite.signatures(self.exercise) if s.credit and not s.by_symptom]
         words = ""
@@ -177,10 +179,6 @@ class Search:
         if sum(len(statement.source) for statement in found) > MOST_CHARACTERS:
             return {}
         return {statement: ast.parse(statement.source) for statement in found}
-
-
-def _ever_ran(verdict: ChecksResult) -> bool:
-    return any(result.status != "error" for result in verdict.outcomes)
 
 
 def _each(
