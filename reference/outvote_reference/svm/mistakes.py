@@ -682,8 +682,8 @@ def ignores_the_equation(gram: Matrix, y: Labels, C: float) -> Fit:
 
 @mistake(
     "solve_dual",
-    "Your multipliers are feasible, but not optimal. Either you stop too soon, or what you "
-    "maximise is not the dual objective. Try `kkt_violations` on your result.",
+    "Your multipliers are feasible, but not optimal. Does each step raise the dual objective, "
+    "and do you stop too soon? Try `kkt_violations` on your result.",
     by_symptom=True,
 )
 def stops_after_one_step(gram: Matrix, y: Labels, C: float) -> Fit:

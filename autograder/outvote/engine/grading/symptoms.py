@@ -43,7 +43,8 @@ CRASHES = [
         r"UnboundLocalError",
         "unset-variable",
         "You use a variable before it has a value. On this input, no line that sets it has run: "
-        "a loop may have made no turn, or a branch may have been skipped.",
+        "a loop may have made no turn, a branch may have been skipped, or the variable may hide a "
+        "function of the same name.",
     ),
     (
         r"NameError",

@@ -30,6 +30,8 @@ from outvote.engine.grading.mending.edits import (
 CONVERSIONS = ["[*{}]", "len({})", "({})[0]", "({}).T", "({}).item()", "int({})", "range({})"]
 CONVERSIONS += ["({}) + 1", "({}) - 1", "__import__('numpy').asarray({})"]
 LISTS_IN_PYTHON_2 = ("keys", "values", "items", "map", "filter", "zip", "range")
+OLD_METHODS = {f"iter{name}": name for name in ("keys", "values", "items")}
+OLD_METHODS["has_key"] = "__contains__"
 LIBRARIES = [math, np, collections, itertools, random, statistics]
 KNOWN = [name for each in (builtins, np, np.ndarray, list, dict) for name in dir(each)]
 
@@ -42,16 +44,23 @@ def crashes_at(tree: ast.AST, line: int, missing: str, names: Collection[str]) -
     own = (part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr))
     values = [node for part in own for node in in_order(part) if isinstance(node, ast.expr)]
     called = [node.func for node in values if isinstance(node, ast.Call)]
+    if any(name_of(function) in (*LISTS_IN_PYTHON_2, *OLD_METHODS) for function in called):
+        yield tree, _everywhere(tree, _as_in_python_2)
     if unknown := next((node for node in values if missing and name_of(node) == missing), None):
         yield from ((tree, new) for new in _respelt(tree, unknown, names))
-    if any(name_of(function) in LISTS_IN_PYTHON_2 for function in called):
-        yield tree, _everywhere(tree, _listed)
+    for function in (each for each in called if missing and name_of(each) == missing):
+        yield function, parsed(f"globals()[{missing!r}]")  # `total = total(rows)` hides it
     for node in values:
         if not missing and is_read(node) and node not in called:
             yield from ((node, parsed(each.format(ast.unparse(node)))) for each in CONVERSIONS)
         if isinstance(node, ast.Call) and len(node.args) > 1:  # `np.zeros(n, d)`
             yield node, changed(node, args=[ast.Tuple(node.args, ast.Load())])
+        if isinstance(node, ast.Call) and node.keywords:  # one that is misspelt, or removed
+            yield node, changed(node, keywords=[])
+            yield node, changed(node, args=[*node.args, node.keywords[0].value], keywords=[])
         yield from ((node, new) for new in (*parts(node), *other_operators(node)))
+        if isinstance(node, ast.BoolOp):  # `best < x or best is None`
+            yield node, changed(node, values=node.values[::-1])
     # A line that only keeps a record is no part of the idea.
     if isinstance(statement, ast.Expr | ast.Assign) and len(names_in([statement])) > 1:
         yield statement, ast.Pass()
@@ -80,7 +89,6 @@ def _respelt(tree: ast.AST, unknown: ast.expr, names: Collection[str]) -> Iterat
     others = sorted(set(names) - {missing})
     near = [name for name in others if name.lower() == missing.lower()]
     near += [n for known in (others, KNOWN) for n in get_close_matches(missing, known, 3, 0.7)]
-    near += ["__contains__"] * (missing == "has_key")
     if isinstance(unknown, ast.Name):
         modules = {module.__name__: f"__import__({module.__name__!r})" for module in LIBRARIES}
         near += [modules[missing]] if missing in modules else []
@@ -95,7 +103,9 @@ def _respelt(tree: ast.AST, unknown: ast.expr, names: Collection[str]) -> Iterat
         yield _everywhere(tree, respelt)
 
 
-def _listed(node: ast.AST) -> ast.AST:
+def _as_in_python_2(node: ast.AST) -> ast.AST:
+    if isinstance(node, ast.Attribute):
+        return renamed(node, OLD_METHODS.get(node.attr, node.attr))
     listed = isinstance(node, ast.Call) and name_of(node.func) in LISTS_IN_PYTHON_2
     return parsed(f"[*{ast.unparse(node)}]") if listed else node
 

@@ -23,7 +23,9 @@ from outvote.engine.submission.blocks import PARSE_ERRORS
 from outvote.engine.submission.statements import Statement, location
 
 MOST_EDITS, MOST_CHARACTERS = 300, 20_000
-MOST_CRASHES, MOST_ASSESSMENTS, MOST_LOSSES = 3, 8, 2
+MOST_CRASHES, MOST_ASSESSMENTS, MOST_LOSSES = 5, 10, 2
+MOST_SECOND_SEARCHES = 3
+"""How many edits that get past a crash are also searched for a second slip."""
 LEAST_STEPS = 4
 """In code with fewer statements, one operator is much of the idea."""
 MENDABLE = re.compile(r"(Name|UnboundLocal|Attribute|Type|Index|Value|Key|Axis|Assertion)Error")
@@ -93,7 +95,7 @@ class Search:
                 if share or self._survives(after, crashes - 1):
                     return True
                 ran = all(result.status == "wrong" for result in after.failures)
-                if ran and self.assessments <= MOST_CRASHES and self._slip(after):
+                if ran and self.assessments <= MOST_SECOND_SEARCHES and self._slip(after):
                     return True
         return False
 
@@ -191,4 +193,6 @@ def _is_stuck(error: BaseException | None, before: CodeFailure, edited: _Edited)
     """After an edit of one line, another line may well raise the same."""
     if not isinstance(error, CodeFailure):
         return False
-    return error.where == edited.now_at if edited.now_at else error.message == before.message
+    if edited.now_at:
+        return error.where == edited.now_at
+    return (error.message, error.function) == (before.message, before.function)
