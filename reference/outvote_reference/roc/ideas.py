@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from outvote.checks import Work, idea
+from outvote.checks import Work, as_array, idea
 
-from .solution import pr_curve, roc_curve
+from .solution import average_precision, pr_curve, rank_auc, roc_curve
 
 
 def spaced_scores(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -41,3 +41,40 @@ def traces_precision(student: Work, rng: Generator) -> None:
         scored = spaced_scores(rng)
         found, due = inner_points(student.pr_curve(*scored)), inner_points(pr_curve(*scored))
         assert found <= due and len(due - found) <= 1
+
+
+@idea(
+    "rank_auc",
+    "In an easier check, with well-spaced scores between 0 and 1, your result was about right. Is "
+    "it exact for scores that are close, tied or of any size, and for classes of any size?",
+)
+def ranks_spaced_scores(student: Work, rng: Generator) -> None:
+    for _ in range(6):
+        scored = spaced_scores(rng)
+        assert abs(as_array(student.rank_auc(*scored), ()) - rank_auc(*scored)) < 0.04
+
+
+@idea(
+    "average_precision",
+    "In an easier check, with well-spaced scores between 0 and 1, your result was about right. "
+    "Which points do you add up when the scores are close, tied or of any size?",
+)
+def adds_up_spaced_steps(student: Work, rng: Generator) -> None:
+    for _ in range(6):
+        scored = spaced_scores(rng)
+        found = as_array(student.average_precision(*scored), ())
+        assert abs(found - average_precision(*scored)) < 0.02
+
+
+@idea(
+    "cheapest_threshold",
+    "In an easier check, with well-spaced scores, your threshold moved to the right gap when the "
+    "costs changed. Which thresholds do you try, and on which side is a score that equals one?",
+)
+def follows_the_costs(student: Work, rng: Generator) -> None:
+    truth = np.array([0, 0, 1, 0, 1, 0, 1, 1], bool)
+    for lowest in (0.05, 0.25):
+        scores, rows = lowest + np.arange(8) / 10, rng.permutation(8)
+        for fp_cost, fn_cost, gap in [(1.0, 5.0, 1), (5.0, 1.0, 5)]:
+            found = student.cheapest_threshold(truth[rows], scores[rows], fp_cost, fn_cost)
+            assert scores[gap] - 0.001 <= as_array(found, ()) <= scores[gap + 1] + 0.001

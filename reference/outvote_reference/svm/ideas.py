@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from outvote.checks import Work, as_array, idea
+from outvote.checks import Work, as_array, as_parts, idea
 
-from .solution import dual_objective, smo_step, solve_dual
-from .visible import Array, as_feasible
+from .solution import dual_objective, smo_step, solve_dual, solve_svr, svr_dual_objective
+from .visible import Array, as_feasible, as_feasible_pulls
 
 
 def two_clouds(rng: Generator, n: int) -> tuple[Array, Array]:
@@ -40,4 +40,37 @@ def climbs_most_of_the_way(student: Work, rng: Generator) -> None:
         alpha, _ = as_feasible(student.solve_dual(gram, y, 2.0), y, 2.0)
         best, _ = solve_dual(gram, y, 2.0)
         reached.append(dual_objective(alpha, y, gram) / dual_objective(best, y, gram))
+    assert np.mean(reached) >= 0.6
+
+
+@idea(
+    "hard_margin",
+    "In an easier check, with a wide gap, your w pointed the right way. Are its length and b "
+    "right, also for a narrow gap? How do you know that there is no gap at all?",
+)
+def points_across_the_widest_gap(student: Work, rng: Generator) -> None:
+    """The best w lies along the first axis, until the points are turned."""
+    X = np.array([[0.8, 0.5], [0.8, -0.5], [1.1, 1.5], [-0.8, 0], [-1, -1.2], [-1.1, -1.5]])
+    y = np.repeat([1, -1], 3)
+    for angle in (0.5, 2.0, 4.0):
+        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        rows = rng.permutation(6)
+        w = np.ravel(as_parts(student.hard_margin(X[rows] @ turn, y[rows]), "w", "b")[0])
+        assert w @ turn[0] > 0.99 * np.linalg.norm(w)
+
+
+@idea(
+    "solve_svr",
+    "In an easier check your multipliers were feasible, and reached most of the best dual "
+    "objective. Does your result here meet all four KKT conditions, with its b?",
+)
+def pulls_most_of_the_way(student: Work, rng: Generator) -> None:
+    reached = []
+    for slope in (0.5, -0.6, 0.6):
+        x = rng.permutation(np.linspace(-2, 2, 6))
+        gram, targets = np.outer(x, x), slope * x + rng.normal(0, 0.05, 6)
+        beta, _ = as_feasible_pulls(student.solve_svr(gram, targets, 1.0, 0.5), 6, 1.0)
+        best, _ = solve_svr(gram, targets, 1.0, 0.5)
+        found, due = (svr_dual_objective(each, targets, gram, 0.5) for each in (beta, best))
+        reached.append(found / due)
     assert np.mean(reached) >= 0.6
