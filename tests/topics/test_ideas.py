@@ -136,8 +136,8 @@ def on_a_grid(function):
 
 FLAWS_AND_GUESSES = {
     "validation.k_folds": (
-        lambda n, k, rng: rng.choice(n, (5, n // 5)),
-        lambda n, k, rng: [np.arange(n // k)] * k,
+        lambda n, k, rng: np.array_split(rng.permutation(n)[:-3], 10),
+        lambda n, k, rng: rng.choice(n, (k, n // k)),
     ),
     "validation.stratified_folds": (two_strata, lambda y, k, rng: k_folds(len(y), k, rng)),
     "validation.cross_validate": (

@@ -26,7 +26,7 @@ def draws_with_replacement(student: Work, rng: Generator) -> None:
 @idea(
     "bag",
     "In an easier check you fitted each model to a random sample of its own, with the right "
-    "targets. How many rows does each sample have, and from which generator are they drawn?",
+    "targets. Which rows and columns does the learner get, how many, and from which generator?",
 )
 def fits_each_model_to_a_sample(student: Work, rng: Generator) -> None:
     X, samples = np.tile(np.arange(60.0)[:, None], 3), []

@@ -12,7 +12,7 @@ def even_folds(result: object, n: int) -> list[np.ndarray]:
     """Return five or ten folds of about one size, which between them hold most of the rows."""
     assert isinstance(result, list | tuple | np.ndarray)
     folds = [as_indices(np.ravel(fold), (None,), n + 1) for fold in result if len(fold)]
-    assert len(folds) in (5, 10) and len(set(np.concatenate(folds))) > n / 2
+    assert len(folds) in (5, 10) and len(set(np.concatenate(folds))) >= 0.9 * n
     assert all(0.4 * n < len(fold) * len(folds) < 1.6 * n for fold in folds)
     return folds
 
