@@ -24,8 +24,8 @@ from outvote.engine.runner.failure import ProcessLost
 NEAR, LEAST_ANSWERS = 0.05, 5
 APPROXIMATE = Diagnosis(
     "approximate",
-    "On many inputs it comes within a few percent of the right result, but no closer. Does your "
-    "method only approximate it, or is a small term wrong?",
+    "On many of the inputs that were tried it comes within a few percent of the right result, but "
+    "no closer. Does your method only approximate it, or is a term wrong?",
 )
 OFTEN_RIGHT = Diagnosis(
     "",

@@ -250,12 +250,12 @@ OF_RESULTS = [
         excuse=_near,  # a percentage is often rounded too
     ),
     Repair(
-        Diagnosis("no-first-point", "Your result lacks its first entry. The others are right."),
+        Diagnosis("no-first-point", "Your result lacks its first entry. Any others are right."),
         "form",
         excuse=_lacks(slice(1, None)),
     ),
     Repair(
-        Diagnosis("no-last-point", "Your result lacks its last entry. The others are right."),
+        Diagnosis("no-last-point", "Your result lacks its last entry. Any others are right."),
         "form",
         excuse=_lacks(slice(-1)),
     ),
