@@ -30,7 +30,9 @@ LEAST_STEPS = 4
 """In code with fewer statements, one operator is much of the idea."""
 MENDABLE = re.compile(r"(Name|UnboundLocal|Attribute|Type|Index|Value|Key|Axis|Assertion)Error")
 NOT_FOUND = re.compile(r"(?:name|no attribute|local variable) '(\w+)'")
-AFTER_THE_CRASH = "It keeps some credit, since it holds the idea once it no longer raises."
+AFTER_THE_CRASH = (
+    "It keeps some credit, since it is at least partly right once it no longer raises."
+)
 ONE_CHANGE = "One small change would make it right on the ordinary inputs. One place for it is {}."
 TWO_SLIPS = "It keeps some credit, since only two small slips keep it from being right."
 RIGHT = Signature("", "", False, ORDINARY, {})
