@@ -127,13 +127,14 @@ def credited(
             return Assessment(verdict, share, diagnosis, plain.condition, OFTEN_RIGHT)
         if no_known_idea and (idea := idea_shown(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=idea)
-        if (
-            unknown
-            and not verdict.always_raises
-            and (nearly := nearly_right(suite, exercise, code))
-        ):
+        if unknown and _varies(verdict) and (nearly := nearly_right(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=nearly)
     return Assessment(verdict, verdict.share, diagnosis)
+
+
+def _varies(verdict: ChecksResult) -> bool:
+    """Code that always raises, or always gives one wrong answer, is not worth further inputs."""
+    return len({(r.passed, repr(r.observed)) for r in verdict.outcomes}) > 1
 
 
 def _further(

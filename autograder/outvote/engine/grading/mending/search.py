@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from outvote.engine.grading.diagnosis import is_alike
 from outvote.engine.grading.mending.crashes import crashes_at, names_in, with_self
-from outvote.engine.grading.mending.edits import Edit, applied
+from outvote.engine.grading.mending.edits import Edit, applied, variables
 from outvote.engine.grading.mending.results import slips_in, with_a_return
 from outvote.engine.grading.repairs import lacks_a_removed_name
 from outvote.engine.grading.run_case import CaseResult, Code, run_case
@@ -129,9 +129,7 @@ class Search:
 
     def _slip(self, verdict: ChecksResult) -> str:
         trees = self._trees(self.suite.assignment.names)  # or an edit could spoil a right one
-        steps = (n for tree in trees.values() for n in ast.walk(tree) if isinstance(n, ast.stmt))
-        idle = ast.FunctionDef | ast.ClassDef | ast.Expr
-        is_long = sum(not isinstance(step, idle) for step in steps) >= LEAST_STEPS
+        is_long = sum(map(_steps, trees.values())) >= LEAST_STEPS
         kinds = [with_a_return] * (not verdict.always_raises) + [slips_in] * is_long
         edits = chain.from_iterable(_each(kind, trees) for kind in kinds)
         known = [s for s in self.suite.signatures(self.exercise) if s.credit and not s.by_symptom]
@@ -183,6 +181,13 @@ class Search:
         if sum(len(statement.source) for statement in found) > MOST_CHARACTERS:
             return {}
         return {statement: ast.parse(statement.source) for statement in found}
+
+
+def _steps(tree: ast.AST) -> int:
+    """Count the statements that work with a variable."""
+    own, idle = set(variables(tree)), ast.FunctionDef | ast.ClassDef | ast.Expr
+    steps = (n for n in ast.walk(tree) if isinstance(n, ast.stmt) and not isinstance(n, idle))
+    return sum(not own.isdisjoint(names_in([step])) for step in steps)
 
 
 def _each(
