@@ -78,10 +78,11 @@ def _may_be_mended(suite: Suite, exercise: str, found: Assessment) -> bool:
         return False
     if verdict.scores or any(result.fatal for result in verdict.outcomes):
         return False
-    signatures = suite.signatures(exercise)
+    if not (signatures := suite.signatures(exercise)):
+        return False
     if found.diagnosis == PRINTED or all(result.status == "error" for result in verdict.failures):
-        return bool(signatures)
-    return bool(signatures) and not (found.diagnosis or matching(verdict, signatures))
+        return True
+    return not (found.diagnosis or matching(verdict, signatures))
 
 
 def credited(
@@ -106,8 +107,8 @@ def credited(
         return Assessment(verdict, max(share, verdict.share), diagnosis)
     if (own := suite.assignment.exercise(exercise)).quiz:
         return Assessment(verdict, verdict.share, diagnosis)
-    no_known_idea = _is_unknown(verdict, signatures)
-    unknown = no_known_idea and not fitting
+    may_hold_the_idea = _may_hold_the_idea(verdict, signatures)
+    unknown = may_hold_the_idea and not fitting
     further = _further(own, verdict, begin) if unknown and not diagnosis else ()
     for repair in worth_trying(suite, verdict, code, further):
         begin()
@@ -125,7 +126,7 @@ def credited(
         if plain := plain_class(suite, exercise, verdict, code):
             share = CREDIT["understanding"]
             return Assessment(verdict, share, diagnosis, plain.condition, OFTEN_RIGHT)
-        if no_known_idea and (idea := idea_shown(suite, exercise, code)):
+        if may_hold_the_idea and (idea := idea_shown(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=idea)
         if unknown and _varies(verdict) and (nearly := nearly_right(suite, exercise, code)):
             return Assessment(verdict, CREDIT["understanding"], diagnosis, nearly=nearly)
@@ -147,7 +148,7 @@ def _further(
     begin()
 
 
-def _is_unknown(verdict: ChecksResult, signatures: list[Signature]) -> bool:
+def _may_hold_the_idea(verdict: ChecksResult, signatures: list[Signature]) -> bool:
     """A wrong idea can misread an argument, or come near by chance. So can doing nothing at all."""
     if verdict.aspect != ORDINARY or resembles_a_wrong_idea(verdict, signatures):
         return False

@@ -83,7 +83,7 @@ class Runner:
         self._survived: set[Statement] = set()
         self._edited: dict[str, Statement] = {}
         self.was_edited = False
-        """Whether the process has run anything but the student's own definitions."""
+        """Whether a definition has been replaced in this process, even if it is back now."""
 
     @property
     def output(self) -> str:
@@ -134,16 +134,19 @@ class Runner:
     @contextmanager
     def editing(self, new: Statement) -> Iterator[None]:
         """Use another definition for a while."""
-        old, edited, host = self.definition(new.function), self._edited, self._loaded()
-        self.was_edited = True
-        host.request(":run", new.source, new.place, new.line)
+        old, edited = self.definition(new.function), self._edited
+        self._redefine(self._loaded(), new)
         self._edited = edited | {new.function: new}
         try:
             yield
         finally:
             self._edited = edited
             if old and self._host and self._host.alive:
-                self._host.request(":run", old.source, old.place, old.line)
+                self._redefine(self._host, old)
+
+    def _redefine(self, host: Host, definition: Statement) -> None:
+        self.was_edited = True
+        host.request(":run", definition.source, definition.place, definition.line)
 
     def close(self) -> None:
         if self._host:
@@ -201,8 +204,7 @@ class Runner:
         host.allow(self._clock.rationed(self._allowed))
         self._lend(host, self._lent)
         for edited in self._edited.values():
-            self.was_edited = True
-            host.request(":run", edited.source, edited.place, edited.line)
+            self._redefine(host, edited)
 
     def _lend(self, host: Host, names: Collection[str]) -> None:
         for name, function in self._lent.items():

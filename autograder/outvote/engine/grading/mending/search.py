@@ -133,19 +133,19 @@ class Search:
         kinds = [with_a_return] * (not verdict.always_raises) + [slips_in] * is_long
         edits = chain.from_iterable(_each(kind, trees) for kind in kinds)
         known = [s for s in self.suite.signatures(self.exercise) if s.credit and not s.by_symptom]
-        words = ""
+        failures_first, words = sorted(verdict.outcomes, key=lambda result: result.passed), ""
         for edited in self._tried(edits, trees):
             fitting = []
             with suppress(CodeFailure), self.runner.editing(edited.definition):
-                fitting = self._fitting([RIGHT, *known], verdict)
+                fitting = self._fitting([RIGHT, *known], failures_first)
             if RIGHT in fitting:
                 return ONE_CHANGE.format(edited.where)
             words = TWO_SLIPS if fitting else words
         return words
 
-    def _fitting(self, signatures: list[Signature], verdict: ChecksResult) -> list[Signature]:
+    def _fitting(self, signatures: list[Signature], outcomes: list[CaseResult]) -> list[Signature]:
         """Return those that the code now behaves like, on every case of the ordinary aspect."""
-        for before in sorted(verdict.outcomes, key=lambda result: result.passed):
+        for before in outcomes:
             result = self._run(before)
             if not (signatures := [each for each in signatures if is_alike(each, result)]):
                 break
